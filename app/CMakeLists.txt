@@ -8,10 +8,11 @@ warpwalk_library(wgsl wgsl recording)
 warpwalk_library(simulator simulator ptx recording)
 warpwalk_library(devices devices simulator analysis compile wgsl)
 # What rewritten CUDA kernels call on a GPU: compiled to PTX, which the worker carries as text.
-add_custom_command(OUTPUT probes_ptx.cpp DEPENDS devices/cuda/probes.cu devices/cuda/card_log.h ptx/probes.h
+file(GLOB probes CONFIGURE_DEPENDS devices/cuda/probes/*)
+add_custom_command(OUTPUT probes_ptx.cpp DEPENDS ${probes} devices/cuda/card_log.h ptx/probes.h
     COMMAND "${CLANG}" -x cuda --cuda-device-only --cuda-path=/nonexistent -nocudainc -nocudalib
         --cuda-gpu-arch=sm_75 --cuda-feature=+ptx70 -std=c++20 -O2 -Wall -Wextra -Wno-unknown-cuda-version
-        "-I${CMAKE_CURRENT_SOURCE_DIR}" -S "${CMAKE_CURRENT_SOURCE_DIR}/devices/cuda/probes.cu" -o probes.ptx
+        "-I${CMAKE_CURRENT_SOURCE_DIR}" -S "${CMAKE_CURRENT_SOURCE_DIR}/devices/cuda/probes/probes.cu" -o probes.ptx
     COMMAND "${CMAKE_COMMAND}" -DINPUT=probes.ptx -DOUTPUT=probes_ptx.cpp -DHEADER=devices/cuda/card_code.h
         -DNAME=ww::cuda::kProbesPtx -P "${CMAKE_SOURCE_DIR}/cmake/Embed.cmake" VERBATIM)
 target_sources(devices PRIVATE probes_ptx.cpp)

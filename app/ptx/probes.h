@@ -1,4 +1,4 @@
-// What rewritten PTX and the probes that it calls (devices/cuda/probes.cu) agree on. Device code
+// What rewritten PTX and the probes that it calls (in devices/cuda/probes) agree on. Device code
 // includes this too, so it uses no library.
 #pragma once
 
