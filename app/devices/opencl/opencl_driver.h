@@ -43,8 +43,10 @@ private:
     /// A small launch is over before optimising its rewritten kernel would be.
     enum class Build : u8 { Untouched, Traced, TracedQuickly };
     DriverResult<const Program*> program_of(const Shader& shader, Build build);
-    Result<> check_sizes(const KernelCall& call) const;
-    Result<> check_memory(const KernelCall& call) const;
+    static tl::unexpected<DriverError> failed(DriverError::Kind kind, std::string message,
+                                              Place place = {}) {
+        return tl::unexpected<DriverError>({kind, std::move(message), place});
+    }
 
     Device device_;
     Owned<cl_context> context_;
