@@ -99,6 +99,11 @@ Navigation App::navigation() {
         .follow_link = [=,
                         this](const std::string& link) { later([=, this] { follow_link(link); }); },
         .tell = [=, this](const std::string& text) { later([=, this] { message_ = text; }); },
+        .is_last =
+            [this](const Lesson& lesson) {
+                const auto lessons = catalogue_.lessons();
+                return lessons.empty() || lessons.back()->id == lesson.id;
+            },
     };
 }
 

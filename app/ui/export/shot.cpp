@@ -7,12 +7,12 @@
 #include "ui/export/gif.h"
 #include "ui/kit/focus_ring.h"
 #include "ui/kit/rasteriser.h"
-#include "ui/model/lesson_labels.h"
 #include "ui/model/speed_meter.h"
 #include "ui/panels/outcome.h"
 #include "ui/panels/side_head.h"
 #include "ui/panels/transport.h"
 #include "ui/views/captions.h"
+#include "ui/views/lesson_labels.h"
 
 namespace ww {
 namespace {

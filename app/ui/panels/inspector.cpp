@@ -1,6 +1,7 @@
 #include "ui/panels/inspector.h"
 
 #include "base/text.h"
+#include "ui/model/shown_buffers.h"
 #include "ui/panels/outcome.h"
 #include "ui/text/wrapped_text.h"
 #include "ui/views/captions.h"

@@ -156,7 +156,9 @@ void LessonPanel::draw(Ui& ui, Rect area, Desk& desk, const Navigation& go, Pane
 
     Rect foot = area.cut_bottom(78).inset(margin, 0).with_height(40);
     if (button(ui, "back", foot.cut_left(120), ui.tr("Back"))) go.turn_page(-1);
-    const std::string next = visit.index() + 1 == steps ? ui.tr("Next lesson") : ui.tr("Next");
+    const std::string next = visit.index() + 1 < steps    ? ui.tr("Next")
+                             : go.is_last(visit.lesson()) ? ui.tr("All lessons")
+                                                          : ui.tr("Next lesson");
     if (button(ui, "next", foot.cut_right(std::max(button_width(ui, next), 120.0F)), next,
                Tone::Chosen))
         go.turn_page(1);

@@ -30,6 +30,8 @@ struct Navigation {
     /// "lesson:ID", a web address, or a folder.
     std::function<void(const std::string&)> follow_link;
     std::function<void(const std::string&)> tell;
+    /// This one only asks, and answers at once.
+    std::function<bool(const Lesson&)> is_last;
 };
 
 enum class Panel : u8 { None, Text, Stage, Source, Inspector };

@@ -1,8 +1,8 @@
 #include "ui/panels/side_head.h"
 
-#include "ui/model/lesson_labels.h"
 #include "ui/panels/device_chip.h"
 #include "ui/views/captions.h"
+#include "ui/views/lesson_labels.h"
 
 namespace ww {
 namespace {

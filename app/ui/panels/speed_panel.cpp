@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "speed/formats.h"
-#include "ui/model/lesson_labels.h"
 #include "ui/model/speed_meter.h"
 #include "ui/views/captions.h"
+#include "ui/views/lesson_labels.h"
 #include "ui/views/speed_charts.h"
 
 namespace ww {

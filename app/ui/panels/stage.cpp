@@ -2,6 +2,7 @@
 
 #include "analysis/story.h"
 #include "base/text.h"
+#include "ui/model/shown_buffers.h"
 #include "ui/views/captions.h"
 #include "ui/views/chart_view.h"
 

@@ -1,9 +1,9 @@
 #include "ui/panels/workbench.h"
 
-#include "ui/model/lesson_labels.h"
 #include "ui/panels/consent_card.h"
 #include "ui/panels/outcome.h"
 #include "ui/views/captions.h"
+#include "ui/views/lesson_labels.h"
 
 namespace ww {
 namespace {

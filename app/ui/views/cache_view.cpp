@@ -1,11 +1,11 @@
 #include "ui/views/cache_view.h"
 
 #include "base/text.h"
+#include "ui/model/shown_buffers.h"
 #include "ui/views/captions.h"
 #include "ui/views/cells.h"
 #include "ui/views/lanes.h"
 #include "ui/views/legend.h"
-#include "ui/views/mapping_view.h"
 
 namespace ww {
 namespace {

@@ -3,6 +3,7 @@
 #include "analysis/palette.h"
 #include "base/text.h"
 #include "course/toml_table.h"
+#include "ui/views/call_stepper.h"
 #include "ui/views/captions.h"
 #include "ui/views/host_memory.h"
 #include "ui/views/legend.h"
@@ -157,14 +158,7 @@ void CallsView::draw_call(Ui& ui, Rect row, Exhibit& exhibit, u32 index) {
 
 void CallsView::draw_side(Ui& ui, Rect side, const Exhibit& exhibit) {
     const Report& report = exhibit.report();
-    if (const std::string printed = report.output + report.error_output; !printed.empty()) {
-        const auto lines =
-            static_cast<float>(std::min<i64>(std::ranges::count(printed, '\n'), 100) + 1);
-        Rect below = side.cut_bottom(std::min(side.h * 0.42F, 36 + lines * 22), 6);
-        ui.label(Face::Strong, below.cut_top(30), ui.theme.text, ui.tr("Output"));
-        draw_card(ui, below, ui.theme.panel, 7);
-        output_.draw(ui, "printed", below.inset(3), report, exhibit.edition());
-    }
+    output_.draw_below(ui, side, report, exhibit.edition());
     memories_.draw(ui, "memories", side, 2,
                    [&](Column& column) { draw_memories(ui, column, report, chosen_); });
 }
@@ -176,12 +170,7 @@ void CallsView::draw(Ui& ui, Rect area, Exhibit& exhibit) {
     if (report.whole_program && area.w >= kNarrowView)
         draw_side(ui, area.cut_right(std::clamp(area.w * 0.33F, 340.0F, 520.0F), 24), exhibit);
     Rect head = area.cut_top(32, 4);
-    if (u64 index = chosen_; stepper(
-            ui, "call", head, ui.tr("Call {} of {}", chosen_ + 1, grouped(count)), index, count))
-        choose(exhibit, index);
-    if (report.host_calls[chosen_].launch < report.launches.size() &&
-        button_right(ui, "show-launch", head, 28, ui.tr("Show this launch")))
-        exhibit.options.view = View::Mapping;
+    if (const auto call = call_stepper(ui, head, exhibit, chosen_)) choose(exhibit, *call);
     if (ui.hovering(head))
         ui.tooltip(report.whole_program ? ui.tr("Times are the host's, from one run.")
                                         : ui.tr("Warpwalk made these calls to run your kernel. "

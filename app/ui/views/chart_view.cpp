@@ -4,10 +4,10 @@
 
 #include "base/text.h"
 #include "ui/kit/widgets.h"
-#include "ui/model/lesson_labels.h"
 #include "ui/views/captions.h"
 #include "ui/views/cells.h"
 #include "ui/views/legend.h"
+#include "ui/views/lesson_labels.h"
 
 namespace ww {
 namespace {

@@ -1,6 +1,7 @@
 #include "ui/views/host_view.h"
 
 #include "base/text.h"
+#include "ui/views/call_stepper.h"
 #include "ui/views/captions.h"
 #include "ui/views/host_memory.h"
 
@@ -140,26 +141,14 @@ void HostView::draw_call(Ui& ui, Rect row, Exhibit& exhibit, u32 index) {
 
 void HostView::draw(Ui& ui, Rect area, Exhibit& exhibit) {
     const Report& report = exhibit.report();
-    const bool printed = !report.output.empty() || !report.error_output.empty();
     follow(exhibit);
     const size_t count = report.host_calls.size();
     Rect side = area.w < kNarrowView
                     ? Rect{}
                     : area.cut_right(std::clamp(area.w * 0.42F, 360.0F, 640.0F), 28);
-    if (printed && !side.empty()) {
-        const auto lines = static_cast<float>(
-            std::min<size_t>(static_cast<size_t>(std::ranges::count(report.output, '\n')) +
-                                 report.error_output.size(),
-                             100) +
-            1);
-        Rect below =
-            side.cut_bottom(count == 0 ? side.h : std::min(side.h * 0.42F, 36 + lines * 22), 6);
-        ui.label(Face::Strong, below.cut_top(30), ui.theme.text, ui.tr("Output"));
-        draw_card(ui, below, ui.theme.panel, 7);
-        output_.draw(
-            ui, "printed", below.inset(3), report, exhibit.edition(),
-            chosen_ + 1 < count ? report.host_calls[chosen_ + 1].printed : std::string::npos);
-    }
+    output_.draw_below(
+        ui, side, report, exhibit.edition(),
+        chosen_ + 1 < count ? report.host_calls[chosen_ + 1].printed : std::string::npos);
     if (report.cpu)
         return draw_placeholder(ui, area, ui.tr("This program needs no device, and calls none"));
     if (count == 0)
@@ -169,12 +158,7 @@ void HostView::draw(Ui& ui, Rect area, Exhibit& exhibit) {
                                                      : ui.tr("This kernel has no host program"));
 
     Rect head = area.cut_top(32, 2);
-    if (u64 index = chosen_; stepper(
-            ui, "call", head, ui.tr("Call {} of {}", chosen_ + 1, grouped(count)), index, count))
-        choose(exhibit, index);
-    if (report.host_calls[chosen_].launch < report.launches.size() &&
-        button_right(ui, "show-launch", head, 28, ui.tr("Show this launch")))
-        exhibit.options.view = View::Mapping;
+    if (const auto call = call_stepper(ui, head, exhibit, chosen_)) choose(exhibit, *call);
     ui.label(Face::Small, head, ui.theme.muted,
              ui.tr("in order, not to scale · coloured lines are the device's work"));
     calls_.draw_rows(ui, "calls", area, count, kRow, [&](size_t index, Rect row) {

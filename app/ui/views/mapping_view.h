@@ -54,7 +54,4 @@ private:
     BufferId reshaping_ = kNone;
 };
 
-/// The buffers that the options name, or else those that the launch wrote.
-std::vector<BufferId> shown_buffers(Exhibit& exhibit);
-
 }  // namespace ww

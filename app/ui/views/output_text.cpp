@@ -32,4 +32,16 @@ void OutputText::draw(Ui& ui, const std::string& name, Rect area, const Report& 
     });
 }
 
+void OutputText::draw_below(Ui& ui, Rect& side, const Report& report, u64 version, size_t printed) {
+    if (side.empty() || (report.output.empty() && report.error_output.empty())) return;
+    const i64 breaks =
+        std::ranges::count(report.output, '\n') + std::ranges::count(report.error_output, '\n');
+    const float wanted = 36 + static_cast<float>(breaks + 1) * 22;
+    Rect below =
+        side.cut_bottom(report.host_calls.empty() ? side.h : std::min(side.h * 0.42F, wanted), 6);
+    ui.label(Face::Strong, below.cut_top(30), ui.theme.text, ui.tr("Output"));
+    draw_card(ui, below, ui.theme.panel, 7);
+    draw(ui, "printed", below.inset(3), report, version, printed);
+}
+
 }  // namespace ww

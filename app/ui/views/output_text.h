@@ -11,6 +11,9 @@ public:
     /// `version` tells one report from another. Standard output after `printed` bytes is faint.
     void draw(Ui& ui, const std::string& name, Rect area, const Report& report, u64 version,
               size_t printed = std::string::npos);
+    /// With a title, off the bottom of a list of calls; all of it where there are no calls.
+    void draw_below(Ui& ui, Rect& side, const Report& report, u64 version,
+                    size_t printed = std::string::npos);
 
 private:
     struct Line {
