@@ -143,6 +143,8 @@ Command CppFlags::compiling(const Source& source) const {
                             "-Wno-vla-cxx-extension",
                             "-Wno-reserved-user-defined-literal",
                             "-Wno-return-mismatch",
+                            "-Wno-error=return-type",  // its name in clang 18
+                            "-Wno-unknown-warning-option",
                             "-Wno-psabi",
                             "-Wno-unqualified-std-cast-call"};
     if (is_foreign()) flags.push_back("--target=" + target.architecture + "-linux-gnu");

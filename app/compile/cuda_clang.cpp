@@ -22,7 +22,7 @@ Command common_flags() {
             "-Wno-c++20-extensions", "-Wno-sometimes-uninitialized", "-Wno-return-mismatch",
             "-Wno-empty-body", "-Wno-shift-op-parentheses", "-Wno-unknown-pragmas",
             "-Wno-cuda-compat", "-Wno-error=return-type", "-Wno-deprecated-declarations",
-            "-fno-strict-return"};
+            "-Wno-unknown-warning-option", "-fno-strict-return"};
 }
 
 Command cuda_flags() {

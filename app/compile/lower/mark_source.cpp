@@ -1,4 +1,3 @@
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -11,6 +10,7 @@
 #include "base/text.h"
 #include "compile/lower/lower.h"
 #include "ptx/lexer.h"
+#include "runtime/llvm_variables.h"
 
 namespace ww::lower {
 namespace {
@@ -46,16 +46,16 @@ std::string quoted(const llvm::DILocalVariable& variable) {
 
 /// All of a function's local arrays end up in one block of memory. Passing an array's address
 /// through a note lets the simulator check its own bounds; on a GPU the note changes nothing.
-void note_local_array(llvm::AllocaInst& array, llvm::Instruction& first_work) {
-    const auto declarations = llvm::findDVRDeclares(&array);
-    if (!array.getAllocatedType()->isArrayTy() || declarations.empty()) return;
+void note_local_array(llvm::AllocaInst& array, const llvm::DILocalVariable& variable,
+                      llvm::Instruction& first_work) {
+    if (!array.getAllocatedType()->isArrayTy()) return;
     const llvm::DataLayout& layout = array.getModule()->getDataLayout();
     llvm::Type* element = array.getAllocatedType();
     while (element->isArrayTy()) element = element->getArrayElementType();
-    const std::string text = fmt::format(
-        "{}note.array {}, $0, {}, {};", ptx::kNotePrefix, quoted(*declarations[0]->getVariable()),
-        layout.getTypeAllocSize(array.getAllocatedType()).getFixedValue(),
-        layout.getTypeAllocSize(element).getFixedValue());
+    const std::string text =
+        fmt::format("{}note.array {}, $0, {}, {};", ptx::kNotePrefix, quoted(variable),
+                    layout.getTypeAllocSize(array.getAllocatedType()).getFixedValue(),
+                    layout.getTypeAllocSize(element).getFixedValue());
     auto* type = llvm::FunctionType::get(array.getType(), {array.getType()}, false);
     auto* note = llvm::CallInst::Create(llvm::InlineAsm::get(type, text, "=l,0", false), {&array},
                                         "", &first_work);
@@ -105,10 +105,14 @@ class Marker {
 public:
     void mark(llvm::Function& function) {
         ++function_;
+        variables_.clear();
+        for (const Declaration& declared : take_declarations(function))
+            variables_[declared.home].push_back(declared.variable);
         llvm::Instruction& first_work = *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
         for (llvm::Instruction& instruction : function.getEntryBlock()) {
-            if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
-                note_local_array(*variable, first_work);
+            auto* home = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+            if (variables_.contains(home))
+                note_local_array(*home, *variables_[home][0], first_work);
         }
         for (llvm::BasicBlock& block : function) {
             std::vector<llvm::Instruction*> instructions;
@@ -139,7 +143,7 @@ private:
     bool begins_work(const llvm::Instruction& instruction) {
         const llvm::DILocation* location = instruction.getDebugLoc().get();
         if (location == nullptr || location->getLine() == 0 ||
-            llvm::isa<llvm::PHINode, llvm::DbgInfoIntrinsic>(instruction))
+            llvm::isa<llvm::PHINode>(instruction))
             return false;
         const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
         if (branch == nullptr) return true;
@@ -174,9 +178,8 @@ private:
             add_note(builder, "stored");
             return;
         }
-        for (const llvm::DbgVariableRecord* declaration :
-             llvm::findDVRDeclares(store.getPointerOperand())) {
-            const llvm::DILocalVariable& variable = *declaration->getVariable();
+        for (const llvm::DILocalVariable* declared : variables_.lookup(home)) {
+            const llvm::DILocalVariable& variable = *declared;
             // A parameter's first value has no place of its own: column 0 marks it.
             if (!store.getDebugLoc())
                 builder.SetCurrentDebugLocation(llvm::DILocation::get(
@@ -187,13 +190,16 @@ private:
     }
 
     std::map<const llvm::DIFile*, std::pair<std::string, std::vector<std::string_view>>> files_;
+    llvm::DenseMap<const llvm::AllocaInst*, std::vector<const llvm::DILocalVariable*>> variables_;
     u32 function_ = 0;
 };
 
 }  // namespace
 
 void mark_source(llvm::Module& module) {
+#if LLVM_VERSION_MAJOR >= 19
     module.setIsNewDbgInfoFormat(true);
+#endif
     Marker marker;
     for (llvm::Function& function : module) {
         for (llvm::BasicBlock& block : function) {

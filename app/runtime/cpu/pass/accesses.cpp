@@ -83,7 +83,7 @@ private:
     }
 
     static u32 use_of(const Instruction& load) {
-        return all_of(load.users(), IsaPred<StoreInst>) ? 0 : u32{CodeSite::Computes};
+        return is_only_stored(load) ? 0 : u32{CodeSite::Computes};
     }
 
     void plain(Instruction& access, unsigned operand, Value* stored, Align alignment) {

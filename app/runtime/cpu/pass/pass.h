@@ -67,6 +67,11 @@ private:
     std::map<std::pair<const llvm::DIType*, u32>, llvm::Constant*> known_;
 };
 
+inline bool is_only_stored(const llvm::Value& value) {
+    return llvm::all_of(value.users(),
+                        [](const llvm::User* user) { return llvm::isa<llvm::StoreInst>(user); });
+}
+
 /// Before locals move to registers: announces them, and watches for reads of unset ones.
 void mark_locals(Unit& unit, Layouts& layouts, llvm::Function& function);
 /// Afterwards: keeps the announcements of those that are still in memory, and returns them.

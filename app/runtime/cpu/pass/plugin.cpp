@@ -12,6 +12,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "runtime/cpu/pass/pass.h"
+#include "runtime/llvm_variables.h"
 
 using namespace llvm;
 
@@ -35,9 +36,8 @@ public:
     void flatten(Function& function) {
         if (!done_.try_emplace(&function, false).second) return;
         SmallVector<CallBase*> calls;
-        const bool users = unit_.is_users(function);
+        if (!unit_.is_users(function)) take_declarations(function);
         for (Instruction& instruction : instructions(function)) {
-            if (!users) instruction.dropDbgRecords();
             if (auto* call = dyn_cast<CallBase>(&instruction)) calls.push_back(call);
         }
         for (CallBase* call : calls) {

@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "runtime/cpu/pass/pass.h"
+#include "runtime/llvm_variables.h"
 
 using namespace llvm;
 
@@ -80,7 +81,7 @@ void watch_unset(Unit& unit, AllocaInst& local, Instruction& declared, StringRef
         at.SetInsertPoint(access);
         if (isa<StoreInst>(access))
             at.CreateStore(unit.word(1), flag);
-        else if (isa<LoadInst>(access) && !all_of(access->users(), IsaPred<StoreInst>))
+        else if (isa<LoadInst>(access) && !is_only_stored(*access))
             unit.hook(at, "unset",
                       {unit.site(*access, {}, name), at.CreateLoad(at.getInt32Ty(), flag)});
     }
@@ -218,21 +219,16 @@ bool Layouts::is_container(const DIType* type) {
 }
 
 void mark_locals(Unit& unit, Layouts& layouts, Function& function) {
-    SmallVector<DbgVariableRecord*> records;
+    const std::vector<Declaration> declarations = take_declarations(function);
     DenseMap<const DIVariable*, AllocaInst*> homes;
-    for (Instruction& instruction : instructions(function)) {
-        for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange())) {
-            auto* local = dyn_cast_or_null<AllocaInst>(record.getVariableLocationOp(0));
-            if (local == nullptr || record.getExpression()->getNumElements() != 0) continue;
-            homes[record.getVariable()] = local;
-            if (is_users_name(record.getVariable()->getName())) records.push_back(&record);
-        }
+    for (const Declaration& declaration : declarations) {
+        if (declaration.is_direct) homes[declaration.variable] = declaration.home;
     }
-    SmallVector<Instruction*> places;
-    for (DbgVariableRecord* record : records) places.push_back(record->getMarker()->MarkedInstr);
-    for (const auto [record, declared] : zip(records, places)) {
-        const DILocalVariable& source = *record->getVariable();
+    for (const Declaration& declaration : declarations) {
+        const DILocalVariable& source = *declaration.variable;
+        if (!declaration.is_direct || !is_users_name(source.getName())) continue;
         AllocaInst& local = *homes[&source];
+        Instruction* declared = declaration.next;
         if (isa<AllocaInst>(declared) && cast<AllocaInst>(declared)->isStaticAlloca())
             declared = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
         Type* type = local.getAllocatedType();
@@ -268,7 +264,6 @@ void mark_locals(Unit& unit, Layouts& layouts, Function& function) {
         call->setMetadata("ww.local", tie);
         local.setMetadata("ww.local", tie);
     }
-    for (Instruction& instruction : instructions(function)) instruction.dropDbgRecords();
 }
 
 SmallPtrSet<const Value*, 16> settle_locals(Unit& unit, Function& function) {
