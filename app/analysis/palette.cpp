@@ -20,14 +20,6 @@ u32 spread(Dim3 extent, u64 index) {
 
 }  // namespace
 
-std::optional<ColourBy> colour_by_named(std::string_view name) {
-    constexpr std::array<std::string_view, 8> kNames{"block", "warp",  "thread",     "value",
-                                                     "reads", "chunk", "cache-line", "instruction"};
-    const auto* found = std::ranges::find(kNames, name);
-    return found == kNames.end() ? std::nullopt
-                                 : std::optional(static_cast<ColourBy>(found - kNames.begin()));
-}
-
 Rgb hue(u32 number, bool dark) {
     static constexpr std::array<Rgb, kHues> kLight{{{86, 180, 233},
                                                     {230, 159, 0},

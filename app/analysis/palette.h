@@ -1,9 +1,6 @@
 // The colours of blocks, warps, threads and values, the same in the window and the terminal.
 #pragma once
 
-#include <optional>
-#include <string_view>
-
 #include "recording/geometry.h"
 
 namespace ww {
@@ -15,8 +12,6 @@ struct Rgb {
 };
 
 enum class ColourBy : u8 { Block, Warp, Thread, Value, Reads, Chunk, CacheLine, Instruction };
-
-std::optional<ColourBy> colour_by_named(std::string_view name);
 
 /// Six of Okabe and Ito's hues, which people with the common kinds of colour blindness can tell
 /// apart. They repeat, and each comes light and dark.

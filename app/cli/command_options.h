@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "analysis/view_names.h"
 #include "base/mpirun.h"
 #include "cli/authoring_commands.h"
 #include "cli/bench_command.h"
@@ -11,6 +12,20 @@
 #include "cli/export_commands.h"
 
 namespace ww {
+
+template <class Names>
+CLI::Validator one_of(const Names& names) {
+    return CLI::IsMember(std::vector<std::string>(names.begin(), names.end()));
+}
+
+/// The mapping goes by its layouts too. Speed is drawn by `bench`.
+inline std::vector<std::string> drawn_views() {
+    std::vector<std::string> names(kViewNames.begin(), kViewNames.end());
+    std::erase(names, "speed");
+    names.insert(names.begin() + 1, kLayoutNames.begin() + 1, kLayoutNames.end());
+    names.emplace_back(kLanesView);
+    return names;
+}
 
 inline void add_via(CLI::App& command, std::string& via) {
     command.add_option("--via", via, "Start the worker through this command, such as \"ssh HOST\"")
@@ -87,14 +102,11 @@ inline void add_run_options(CLI::App& run, RunArguments& to) {
     run.add_option("--png", to.png, "Draw a view to a file; needs no display")->type_name("FILE");
     run.add_option("--gif", to.gif, "Draw a view's playback to a file")->type_name("FILE");
     run.add_option("--step-by", to.look.step_by, "What a frame of the playback is")
-        ->check(CLI::IsMember({"line", "warp", "block"}));
+        ->check(one_of(kGrainNames));
     add_look_options(run, to.look);
-    run.add_option("--view", to.look.view, "The view to draw")
-        ->check(CLI::IsMember({"mapping", "flat", "volume", "warps", "memory", "schedule", "host",
-                               "timeline", "lanes", "chart"}));
+    run.add_option("--view", to.look.view, "The view to draw")->check(one_of(drawn_views()));
     run.add_option("--colour,--color", to.look.colour, "What colours mean in the picture")
-        ->check(CLI::IsMember(
-            {"block", "warp", "thread", "value", "reads", "chunk", "cache-line", "instruction"}));
+        ->check(one_of(kColourNames));
     run.add_option("--timeout", to.options.timeout_seconds, "For the run itself; default 30")
         ->type_name("SECONDS")
         ->check(CLI::PositiveNumber);
@@ -146,8 +158,7 @@ inline void add_bench_options(CLI::App& bench, BenchArguments& to) {
     bench.add_flag("--no-roofline", to.no_roofline, "Do not measure the devices' ceilings");
     bench.add_option("--csv", to.csv, "Write a table; - for standard output")->type_name("FILE");
     bench.add_option("--png", run.png, "Draw the Speed view to a file")->type_name("FILE");
-    bench.add_option("--chart", run.look.chart, "The chart to draw")
-        ->check(CLI::IsMember({"bars", "copies", "lines", "totals", "roofline", "counters"}));
+    bench.add_option("--chart", run.look.chart, "The chart to draw")->check(one_of(kChartNames));
     add_look_options(bench, run.look);
     bench.add_flag("--json", run.json, "Print the measurements as JSON");
     bench.footer("What follows -- goes to a C or C++ program as its arguments.");

@@ -1,5 +1,6 @@
 #include "course/lesson_tables.h"
 
+#include "analysis/view_names.h"
 #include "base/text.h"
 #include "course/facts.h"
 #include "course/own_course.h"
@@ -68,23 +69,24 @@ Setup read_setup(const TomlTable& table, const Lesson& lesson, Setup setup) {
 }
 
 Framing read_framing(const TomlTable& table) {
-    const auto one_of = [&](std::string_view key, std::string_view allowed) {
-        const auto names = split(allowed, ' ');
-        const std::string value = table.text(key, std::string(names[0]));
+    const auto one_of = [&](std::string_view key, const auto& names, const std::string& usual) {
+        const std::string value = table.text(key, usual);
         if (std::ranges::count(names, value) == 0)
-            table.reject(key, fmt::format("'{}' is not one of: {}", value, allowed));
+            table.reject(key, fmt::format("'{}' is not one of: {}", value, fmt::join(names, " ")));
         return value;
     };
+    std::vector<const char*> views(kViewNames.begin(), kViewNames.end());
+    views.push_back(kLanesView);
     const i64 shown_launch = table.integer("shown_launch", 0);
     if (shown_launch < 0 || shown_launch >= kNone)
         table.reject("shown_launch", "launches are counted from 0");
     if (table.has("shown_launch") && table.has("phase"))
         table.reject("phase", "give either phase or shown_launch");
     return {
-        one_of("view", "mapping warps memory schedule host timeline lanes chart speed"),
-        one_of("layout", "cells flat volume"),
-        one_of("colour", "block warp thread value reads chunk cache-line instruction"),
-        one_of("grain", "warp line block"),
+        one_of("view", views, "mapping"),
+        one_of("layout", kLayoutNames, "cells"),
+        one_of("colour", kColourNames, "block"),
+        one_of("grain", kGrainNames, "warp"),
         table.texts("buffers"),
         table.text("thread"),
         table.text("element"),
@@ -92,7 +94,7 @@ Framing read_framing(const TomlTable& table) {
         table.text("resident"),
         table.has("shown_launch") ? std::optional(static_cast<u32>(shown_launch)) : std::nullopt,
         table.text("phase"),
-        one_of("chart", "bars copies lines totals roofline counters")};
+        one_of("chart", kChartNames, "bars")};
 }
 
 std::vector<Replacement> read_edits(const TomlTable& table) {

@@ -1,5 +1,6 @@
 #include "ui/picture.h"
 
+#include "analysis/view_names.h"
 #include "recording/encoding.h"
 #include "speed/formats.h"
 #include "ui/export/handout.h"
@@ -49,11 +50,9 @@ Result<> frame(Exhibit& exhibit, const ExportOrder& order) {
     }
     if (!look.view.empty() && !choose_by_name(options, look.view))
         return fail("There is no view named {}.", look.view);
-    options.colour = colour_by_named(look.colour).value_or(options.colour);
-    if (look.step_by == "line" || (look.step_by.empty() && options.view != View::Mapping))
+    choose_among(kColourNames, look.colour, options.colour);
+    if (!choose_among(kGrainNames, look.step_by, options.grain) && options.view != View::Mapping)
         options.grain = Grain::Line;
-    else if (!look.step_by.empty())
-        options.grain = look.step_by == "block" ? Grain::Block : Grain::Warp;
     return {};
 }
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "base/text.h"
-#include "ui/editor/syntax.h"
+#include "ui/text/syntax.h"
 
 namespace ww {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "ui/editor/syntax.h"
 #include "ui/editor/text_buffer.h"
 #include "ui/kit/widgets.h"
+#include "ui/text/syntax.h"
 
 namespace ww {
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "ui/editor/code_editor.h"
-#include "ui/editor/syntax.h"
+#include "ui/text/syntax.h"
 
 namespace ww::html {
 

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "course/export_job.h"
-#include "ui/editor/syntax.h"
 #include "ui/export/gif.h"
 #include "ui/kit/focus_ring.h"
 #include "ui/kit/rasteriser.h"
@@ -11,6 +10,7 @@
 #include "ui/panels/outcome.h"
 #include "ui/panels/side_head.h"
 #include "ui/panels/transport.h"
+#include "ui/text/syntax.h"
 #include "ui/views/captions.h"
 #include "ui/views/lesson_labels.h"
 

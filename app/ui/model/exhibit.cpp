@@ -1,15 +1,11 @@
 #include "ui/model/exhibit.h"
+
 #include <atomic>
+
+#include "analysis/view_names.h"
 
 namespace ww {
 namespace {
-
-template <class Choice>
-bool choose(Choice& choice, std::string_view name, std::initializer_list<std::string_view> names) {
-    const auto* found = std::ranges::find(names, name);
-    if (found != names.end()) choice = static_cast<Choice>(found - names.begin());
-    return found != names.end();
-}
 
 /// Unique among all exhibits, since a view may be given another in place of its last.
 u64 next_version() {
@@ -27,10 +23,8 @@ void set_rows(Buffer& buffer, u32 row_length) {
 }  // namespace
 
 bool choose_by_name(ViewOptions& options, std::string_view name) {
-    return choose(
-               options.view, name == "lanes" ? "warps" : name,
-               {"mapping", "warps", "memory", "schedule", "host", "timeline", "chart", "speed"}) ||
-           choose(options.layout, name, {"cells", "flat", "volume"});
+    return choose_among(kViewNames, name == kLanesView ? "warps" : name, options.view) ||
+           choose_among(kLayoutNames, name, options.layout);
 }
 
 void Exhibit::show(Report report) {

@@ -1,5 +1,7 @@
 #include "ui/model/lesson_visit.h"
 
+#include "analysis/view_names.h"
+
 namespace ww {
 
 LessonVisit::LessonVisit(const Lesson& lesson, size_t step)
@@ -36,16 +38,15 @@ void LessonVisit::take_other(OtherRun other, const Exhibit& own) {
 
 void LessonVisit::frame(ViewOptions& options) const {
     const Framing& framing = step().framing;
-    options = {.colour = colour_by_named(framing.colour).value_or(ColourBy::Block),
-               .buffers = framing.buffers,
+    options = {.buffers = framing.buffers,
                .lesson_sets_gpu = framing.view == "schedule",
                .concealed = asking()};
     choose_by_name(options, framing.view);
     choose_by_name(options, framing.layout);
+    choose_among(kColourNames, framing.colour, options.colour);
+    choose_among(kGrainNames, framing.grain, options.grain);
     // The other views have nothing to show that would not give the answer away.
     if (asking() && framing.view != "warps") options.view = View::Mapping;
-    if (framing.grain != "warp")
-        options.grain = framing.grain == "line" ? Grain::Line : Grain::Block;
 }
 
 void LessonVisit::take_run(Exhibit& exhibit, const Settings& used) {

@@ -1,15 +1,11 @@
 #include "ui/present/bookmarking.h"
 
+#include "analysis/view_names.h"
+
 namespace ww {
 namespace {
 
-// In the order of their enumerations.
-constexpr std::array kViews{"mapping", "warps",    "memory", "schedule",
-                            "host",    "timeline", "chart",  "speed"};
-constexpr std::array kLayouts{"cells", "flat", "volume"};
-constexpr std::array kColours{"block", "warp",  "thread",     "value",
-                              "reads", "chunk", "cache-line", "instruction"};
-constexpr std::array kGrains{"line", "warp", "block"};
+// In the order of its enumeration.
 constexpr std::array kSpotlights{"off", "thread", "warp"};
 
 constexpr std::array<std::pair<const char*, std::string ProgramOptions::*>, 6> kProgramFields{
@@ -26,18 +22,12 @@ std::string name_among(std::span<const char* const> names, Choice choice) {
     return index < names.size() ? names[index] : "";
 }
 
-template <class Choice>
-Choice named_among(std::span<const char* const> names, const std::string& name, Choice otherwise) {
-    const auto found = std::ranges::find(names, name);
-    return found == names.end() ? otherwise : static_cast<Choice>(found - names.begin());
-}
-
 BookmarkView view_of(Exhibit& exhibit) {
     const ViewOptions& options = exhibit.options;
-    BookmarkView view{.view = name_among(kViews, options.view),
-                      .layout = name_among(kLayouts, options.layout),
-                      .colour = name_among(kColours, options.colour),
-                      .grain = name_among(kGrains, options.grain),
+    BookmarkView view{.view = name_among(kViewNames, options.view),
+                      .layout = name_among(kLayoutNames, options.layout),
+                      .colour = name_among(kColourNames, options.colour),
+                      .grain = name_among(kGrainNames, options.grain),
                       .spotlight = name_among(kSpotlights, options.spotlight),
                       .buffers = options.buffers,
                       .sms = options.gpu.sms,
@@ -60,10 +50,10 @@ BookmarkView view_of(Exhibit& exhibit) {
 }
 
 void restore_options(ViewOptions& options, const BookmarkView& view) {
-    options.view = named_among(kViews, view.view, options.view);
-    options.layout = named_among(kLayouts, view.layout, options.layout);
-    options.colour = named_among(kColours, view.colour, options.colour);
-    options.grain = named_among(kGrains, view.grain, options.grain);
+    choose_among(kViewNames, view.view, options.view);
+    choose_among(kLayoutNames, view.layout, options.layout);
+    choose_among(kColourNames, view.colour, options.colour);
+    choose_among(kGrainNames, view.grain, options.grain);
     options.buffers = view.buffers;
     options.gpu.sms = std::clamp(view.sms, 1U, 144U);
     options.gpu.block_cap = view.resident;
@@ -201,7 +191,9 @@ void restore_playback(Exhibit& exhibit, const BookmarkView& view) {
 }
 
 Spotlight spotlight_of(const BookmarkView& view) {
-    return named_among(kSpotlights, view.spotlight, Spotlight::Off);
+    Spotlight spotlight = Spotlight::Off;
+    choose_among(kSpotlights, view.spotlight, spotlight);
+    return spotlight;
 }
 
 }  // namespace ww

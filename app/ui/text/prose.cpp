@@ -4,8 +4,8 @@
 #include "course/own_course.h"
 
 #include "base/text.h"
-#include "ui/editor/syntax.h"
 #include "ui/kit/widgets.h"
+#include "ui/text/syntax.h"
 #include "ui/text/wrapped_text.h"
 
 namespace ww {

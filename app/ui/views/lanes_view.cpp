@@ -1,7 +1,7 @@
 #include "ui/views/lanes_view.h"
 
 #include "base/text.h"
-#include "ui/editor/syntax.h"
+#include "ui/text/syntax.h"
 #include "ui/text/wrapped_text.h"
 #include "ui/views/captions.h"
 #include "ui/views/cells.h"

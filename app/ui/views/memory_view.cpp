@@ -2,7 +2,7 @@
 
 #include "analysis/traffic.h"
 #include "base/text.h"
-#include "ui/editor/syntax.h"
+#include "ui/text/syntax.h"
 #include "ui/views/captions.h"
 #include "ui/views/legend.h"
 #include "ui/views/request_wires.h"

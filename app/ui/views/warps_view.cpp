@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "ui/editor/syntax.h"
+#include "ui/text/syntax.h"
 #include "ui/views/captions.h"
 #include "ui/views/cells.h"
 #include "ui/views/lanes.h"

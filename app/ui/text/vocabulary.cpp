@@ -1,4 +1,4 @@
-#include "ui/editor/vocabulary.h"
+#include "ui/text/vocabulary.h"
 
 #include <algorithm>
 #include <set>

@@ -1,8 +1,8 @@
-#include "ui/editor/syntax.h"
+#include "ui/text/syntax.h"
 
 #include "base/text.h"
 #include "compile/language.h"
-#include "ui/editor/vocabulary.h"
+#include "ui/text/vocabulary.h"
 
 namespace ww {
 namespace {

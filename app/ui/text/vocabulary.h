@@ -1,7 +1,7 @@
 // Which words of a language are keywords, and which are built in.
 #pragma once
 
-#include "ui/editor/syntax.h"
+#include "ui/text/syntax.h"
 
 namespace ww {
 
