@@ -4,6 +4,7 @@
 
 // The order matters: device overloads must be declared before the standard library's.
 // clang-format off
+#include "no_float128.h"
 #include <__clang_cuda_math_forward_declares.h>
 #include <cmath>
 #include <cstdlib>
