@@ -178,7 +178,7 @@ std::string for_clang(const std::string& text, std::span<const Diagnostic> error
 
 bool has_workaround(const Diagnostic& error) {
     return error.place.line != 0 &&
-           (error.message == kVariableArray || error.message == kSharedConstructor);
+           (error.message == kVariableArray || error.message.starts_with(kSharedConstructor));
 }
 
 }  // namespace ww

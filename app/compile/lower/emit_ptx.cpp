@@ -24,6 +24,7 @@ Result<std::string> emit_ptx(llvm::Module& module) {
                                   "-disable-block-placement",
                                   "-disable-machine-sink",
                                   "-disable-lsr",
+                                  "-hoist-const-loads=false",
                                   "-spec-exec-max-speculation-cost=0"};
     llvm::cl::ParseCommandLineOptions(kOptions.size(), kOptions.data());
 
