@@ -25,3 +25,22 @@ extern "C" const char* __tsan_default_options() {
     return "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:die_after_fork=0:"
            "allocator_may_return_null=1";
 }
+
+#ifdef __clang__
+#if __has_feature(thread_sanitizer)
+#include <dlfcn.h>
+#include <sanitizer/tsan_interface.h>
+#include <semaphore.h>
+
+/// Found at the start: later, a student's constructor may hold the loader's lock.
+static const auto kRealWait =
+    reinterpret_cast<decltype(&sem_clockwait)>(::dlsym(RTLD_NEXT, "sem_clockwait"));
+
+/// ThreadSanitizer knows the other waits for a semaphore, but not this one.
+extern "C" int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* until) {
+    const int status = kRealWait(semaphore, clock, until);
+    if (status == 0) __tsan_acquire(semaphore);
+    return status;
+}
+#endif
+#endif

@@ -84,7 +84,9 @@ TEST_F(Lessons, AChoiceIsMarkedAndHalfAMillionElementsZoomDownToOne) {
     app.drag(centre, centre + Point{-100, 60});
     EXPECT_NEAR(app.cell(wanted).centre().x, centre.x - 100, 2);
     app.click(app.cell(app.element("M", 300 * 1024 + 704)).centre());
-    // That block was not among those kept in detail, so it has been recorded for the click.
+    // That block was not among those kept in detail, so it has been recorded for the click. A run
+    // that took long is repeated only when asked.
+    if (!app.desk().ran_quickly() && app.shows("record")) app.click("record");
     EXPECT_EQ(app.exhibit().block(), 18U * 64 + 44);
     EXPECT_TRUE(app.exhibit().launch()->has_detail(app.exhibit().block()));
     EXPECT_GT(app.cell({.thread = app.exhibit().subject()}).w, 25);

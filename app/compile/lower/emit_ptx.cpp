@@ -17,15 +17,10 @@ Result<std::string> emit_ptx(llvm::Module& module) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
     // Each of these would merge, copy, reorder or move code across the source's branches.
-    constexpr std::array kOptions{"warpwalk-lower",
-                                  "-disable-branch-fold",
-                                  "-disable-tail-duplicate",
-                                  "-disable-early-taildup",
-                                  "-disable-block-placement",
-                                  "-disable-machine-sink",
-                                  "-disable-lsr",
-                                  "-hoist-const-loads=false",
-                                  "-spec-exec-max-speculation-cost=0"};
+    constexpr std::array kOptions{
+        "warpwalk-lower",         "-disable-branch-fold",     "-disable-tail-duplicate",
+        "-disable-early-taildup", "-disable-block-placement", "-disable-machine-sink",
+        "-disable-lsr",           "-hoist-const-loads=false", "-spec-exec-max-speculation-cost=0"};
     llvm::cl::ParseCommandLineOptions(kOptions.size(), kOptions.data());
 
     std::string error;

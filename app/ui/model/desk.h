@@ -131,6 +131,8 @@ public:
     bool busy() const { return shown_ticket_ != ticket_ || edited_; }
     /// The picture is not of the code and the parameters as they stand.
     bool stale() const { return failure_ || edited_ || shown_ticket_ < changed_ticket_; }
+    /// Whether the last run is cheap enough to repeat unasked, for a block that is picked.
+    bool ran_quickly() const;
     /// For how long the newest run has been awaited.
     double seconds_waited() const { return seconds_since(submitted_at_); }
     std::optional<Progress> progress() const { return runner_.progress(); }

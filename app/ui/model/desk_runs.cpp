@@ -204,6 +204,8 @@ bool Desk::at_rest() const {
     return !busy() && !census_.asking() && (!comparison_ || comparison_->at_rest());
 }
 
+bool Desk::ran_quickly() const { return run_seconds_ < kQuickRun; }
+
 double Desk::quiet_needed() const { return held_ || is_program() ? kPause : kBreath; }
 
 bool Desk::update() {
@@ -248,8 +250,8 @@ bool Desk::update() {
         exhibit_.options.line = line_with(source_->document().text(), visit_->code());
 
     const Launch* launch = exhibit_.launch();
-    if (launch != nullptr && !busy() && !stale() && run_seconds_ < kQuickRun &&
-        launch->complete() && exhibit_.report().recorded.empty() && !exhibit_.on_cpu() &&
+    if (launch != nullptr && !busy() && !stale() && ran_quickly() && launch->complete() &&
+        exhibit_.report().recorded.empty() && !exhibit_.on_cpu() &&
         !launch->has_detail(exhibit_.block()) &&
         focus_ != Focus{static_cast<u32>(exhibit_.launch_index()), exhibit_.block()})
         record_block();
