@@ -70,7 +70,7 @@ Setup read_setup(const TomlTable& table, const Lesson& lesson, Setup setup) {
 
 Framing read_framing(const TomlTable& table) {
     const auto one_of = [&](std::string_view key, const auto& names, const std::string& usual) {
-        const std::string value = table.text(key, usual);
+        std::string value = table.text(key, usual);
         if (std::ranges::count(names, value) == 0)
             table.reject(key, fmt::format("'{}' is not one of: {}", value, fmt::join(names, " ")));
         return value;

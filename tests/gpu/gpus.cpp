@@ -49,10 +49,13 @@ std::string text_of(const Counters& c) {
 
 std::string lines_of(const Launch& launch) {
     std::string text;
-    for (const LineTotals& line : launch.lines)
+    for (const LineTotals& line : launch.lines) {
+        // A card does not join a warp's lanes only for them to end.
+        const bool ends = &line == &launch.lines.back();
         text += fmt::format("line {}: {} threads, {} warps, {} full, {} split; {}\n",
-                            line.place.line, line.threads, line.warps, line.full_warps,
+                            line.place.line, line.threads, line.warps, ends ? 0 : line.full_warps,
                             line.split_warps, text_of(line.counters));
+    }
     return text;
 }
 
