@@ -78,6 +78,7 @@ std::string_view without_comment(std::string_view code) {
 
 /// The right side of `name = …` in a line, up to the end of that declarator.
 std::string_view assigned_expression(std::string_view code, const std::string& name) {
+    if (name.empty()) return {};
     for (size_t at = 0; (at = code.find(name, at)) != std::string_view::npos; at += name.size()) {
         if (at > 0 && is_word_character(static_cast<u8>(code[at - 1]))) continue;
         std::string_view rest = trim(code.substr(at + name.size()));
