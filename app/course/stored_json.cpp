@@ -26,7 +26,7 @@ std::optional<StoredTrouble> read_stored(const fs::path& path, int format,
     std::string cause;
     try {
         const auto json = nlohmann::json::parse(text);
-        if (json.at("format").get<int>() > format) return StoredTrouble{Kind::Newer, path};
+        if (json.at("format").get<double>() > format) return StoredTrouble{Kind::Newer, path};
         take(json);
         return std::nullopt;
     } catch (const nlohmann::json::parse_error& mistake) {

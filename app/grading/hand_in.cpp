@@ -106,7 +106,7 @@ Result<HandIn> load_hand_in(const fs::path& path) {
     if (!bytes) return error_of(bytes);
     try {
         const Json json = Json::parse(*bytes);
-        if (json.at("format").get<int>() > kFormat)
+        if (json.at("format").get<double>() > kFormat)
             return fail("A newer Warpwalk made {}.", path.filename().string());
         return HandIn{json.at("name"), json.at("answers")};
     } catch (const Json::exception&) {

@@ -80,6 +80,9 @@ public:
 
     template <Simple T>
     void read(const Json& json, T& value) {
+        // Converting one that is out of range is undefined.
+        if (json.is_number_float() && !std::is_floating_point_v<T>)
+            throw std::domain_error("a fraction stands for a whole number");
         json.get_to(value);
     }
 
@@ -91,8 +94,9 @@ public:
     template <class T>
     void read(const Json& json, std::vector<T>& values) {
         if constexpr (Packed<T>) {
-            const u64 start = json.at(0).get<u64>();
-            const u64 count = json.at(1).get<u64>();
+            u64 start = 0, count = 0;
+            read(json.at(0), start);
+            read(json.at(1), count);
             if (start > arrays_.size() || count > (arrays_.size() - start) / sizeof(T))
                 throw std::out_of_range("an array is cut short");
             values.resize(count);
